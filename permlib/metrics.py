@@ -36,11 +36,19 @@ def _share(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
     return part / np.where(whole > 0, whole, 1)
 
 
+def _ranks(values: np.ndarray) -> tuple[np.ndarray, int]:
+    """Each value's rank from 0, which ties share, and how many ranks there are."""
+    order = values.argsort()
+    rising, rank = values[order], np.zeros_like(order)
+    rank[order[1:]] = (rising[1:] != rising[:-1]).cumsum()
+    return rank, rank[order[-1]] + 1
+
+
 def auc(y: np.ndarray, predicted: np.ndarray, weight: np.ndarray) -> Score:
     """A row contributes its placement: the share of the other class that it ranks correctly."""
-    levels, rank = np.unique(predicted, return_inverse=True)
-    cell = rank + len(levels) * (y == 1)  # a row's place in a table of class × rank
-    negatives, positives = np.bincount(cell, weight, 2 * len(levels)).reshape(2, -1)
+    rank, levels = _ranks(predicted)
+    cell = rank + levels * (y == 1)  # a row's place in a table of class × rank
+    negatives, positives = np.bincount(cell, weight, 2 * levels).reshape(2, -1)
     n_positive, n_negative = positives.sum(), negatives.sum()
     beats = (negatives.cumsum() - negatives / 2) / n_negative  # a tie counts half
     beaten_by = 1 - (positives.cumsum() - positives / 2) / n_positive
@@ -51,7 +59,7 @@ def auc(y: np.ndarray, predicted: np.ndarray, weight: np.ndarray) -> Score:
 
 def average_precision(y: np.ndarray, predicted: np.ndarray, weight: np.ndarray) -> Score:
     """A row moves the precision at its own rank and at every lower one."""
-    rank = np.unique(-predicted, return_inverse=True)[1]
+    rank = _ranks(-predicted)[0]
     hits, flagged = np.bincount(rank, weight * y), np.bincount(rank, weight).cumsum()
     precision = _share(hits.cumsum(), flagged)
     value = float((hits * precision).sum() / hits.sum())
