@@ -197,20 +197,27 @@ def shuffle_all(scorers: list[Scorer], plan: Plan) -> Iterator[tuple[int, int, A
         first = next(iter(team.values()))
         fit = STEP_ROWS // (len(first.rows.X) * plan.n_repeats) if first.predictor.shortcut else 1
         size = max(1, min(fit, -(-count * len(sharing) // (2 * effective_n_jobs(plan.n_jobs)))))
-        steps += [(team, part) for part in np.array_split(range(count), -(-count // size))]
+        # Every feature gets the same row orders. If they are too many to keep, steps replay them.
+        few = len(first.rows.X) * plan.n_repeats <= STEP_ROWS
+        kept = list(_batches(first.rows, plan)) if few else []
+        steps += [(team, kept, part) for part in np.array_split(range(count), -(-count // size))]
     for done in run_each(_shuffle, steps, plan.n_jobs, plan):
         yield from done
 
 
-def _shuffle(step: tuple[dict[int, Scorer], np.ndarray], plan: Plan) -> list:
+def _batches(rows: Rows, plan: Plan) -> Iterator[list[np.ndarray]]:
+    orders = islice(row_orders(len(rows.X), plan.seed, rows.strata), plan.n_repeats)
+    while batch := list(islice(orders, max(1, STEP_ROWS // len(rows.X)))):
+        yield batch
+
+
+def _shuffle(step: tuple[dict[int, Scorer], list, np.ndarray], plan: Plan) -> list:
     """Shuffle some features, for scorers that share their rows and predictions."""
-    team, numbers = step
+    team, kept, numbers = step
     first, columns = next(iter(team.values())), list(plan.features.values())
     n, strata = len(first.rows.X), first.rows.strata
     tallies = {key: ([], np.zeros(n), np.zeros(n)) for key in product(team, numbers)}  # type: ignore[var-annotated]
-    # Every feature gets the same row orders, replayed from the seed.
-    orders = islice(row_orders(n, plan.seed, strata), plan.n_repeats)
-    while batch := list(islice(orders, max(1, STEP_ROWS // n))):
+    for batch in kept or _batches(first.rows, plan):
         shuffled = first.predictor.shuffled([columns[j] for j in numbers], batch)
         for (j, donors), answers in zip(product(numbers, batch), shuffled, strict=True):
             for i, scorer in team.items():

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from permlib import importance, permutation_importance, shuffles
-from permlib._support import shortcuts
+from permlib._support import appetite, shortcuts
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -99,8 +99,8 @@ def test_the_seed_decides_the_shuffles(regression):
 @pytest.mark.parametrize(
     "module, name, limit, most",
     [
-        (shortcuts, "CALL_ROWS", (1250, 1250), 1250),
-        (shortcuts, "CALL_CELLS", 2700, 900),
+        (appetite, "CALL_ROWS", (1250, 1250), 1250),
+        (appetite, "CALL_CELLS", 2700, 900),
         (importance, "STEP_ROWS", 900, 900),
         (importance, "STEP_ROWS", 10, 300),
     ],

@@ -10,6 +10,7 @@ from sklearn.base import BaseEstimator, is_classifier
 from sklearn.exceptions import NotFittedError
 from sklearn.metrics import get_scorer
 
+from permlib._support.appetite import call_rows
 from permlib._support.chance import best_guess
 from permlib._support.inputs import Rows, Table
 from permlib._support.models import (
@@ -81,7 +82,7 @@ def bind(
         shared = {} if shared is None else shared
         if (key := (methods[0], metric.for_classes)) not in shared:
             predict = partial(checked_answers, adapted, methods[0])
-            shared[key] = Predictor(predict, rows.X, batched)
+            shared[key] = Predictor(predict, rows.X, call_rows(model, rows.X) if batched else 0)
         return _by_row(metric, classes, methods[0], shared[key], rows, scoring)
     try:
         return _by_scorer(model, adapted, rows, scoring)
@@ -192,7 +193,7 @@ def _by_scorer(model: Any, adapted: Model, rows: Rows, scoring: Any) -> Scorer:
         views = [bare, adapted] if bare.methods == ["predict"] else [adapted]
     for view in views:
         try:
-            predictor = Predictor(partial(value, view), rows.X, batched=False)
+            predictor = Predictor(partial(value, view), rows.X)
             break
         except (ValueError, AttributeError):
             if view is views[-1]:

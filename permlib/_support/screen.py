@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from permlib._support.changes import count_changed
 from permlib._support.inputs import Features, Rows
 from permlib._support.scorers import Scorer
-from permlib._support.shortcuts import count_changed
 
 RUN = 20  # rows of one `within` group that are sampled together, so that they can swap values
 

@@ -13,22 +13,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from permlib._support.changes import Changes, changes_of
 from permlib._support.inputs import Table
 
-# A call holds as many rows as X, within these limits, so the model needs about its usual memory.
-CALL_ROWS = 15_000, 2**16
-CALL_CELLS = 2**23
-SELDOM = 0.05  # if a row is less likely than this to get a value again, looking for that won't pay
 WITNESSES = 16  # unchanged rows at the end of every call, whose answers are known
 
 
 class Predictor:
-    """`predict`, tied to the table X. `baseline` is its answer for X as it is."""
+    """`predict`, tied to the table X. `baseline` is its answer for X as it is.
 
-    def __init__(self, predict: Callable[[Table], Any], X: Table, batched: bool) -> None:
+    The shortcut puts about `call_rows` rows in a call, or fewer. With 0, it is not tried.
+    """
+
+    def __init__(self, predict: Callable[[Table], Any], X: Table, call_rows: int = 0) -> None:
         self.predict, self.X, self.baseline = predict, X, predict(X.copy())
-        self.shortcut, self.rounding = False, 0.0
-        if batched:
+        self.call_rows, self.shortcut, self.rounding = call_rows, False, 0.0
+        if call_rows:
             with suppress(Exception):  # whatever the model objects to, the plain path avoids
                 self._again, self.shortcut = self._predict_in_other_company(), True
 
@@ -56,7 +56,7 @@ class Predictor:
             quick = self._predict_changes(features, orders) if self.shortcut else None
         for i, columns in enumerate(features):
             for j, order in enumerate(orders):
-                answers = None if quick is None else quick[i][0].take(quick[i][1][j], axis=0)
+                answers = None if quick is None else quick[i][0][quick[i][1][j]].copy()
                 # A change as small as rounding may be real or not. The plain path can tell.
                 if answers is None or 0 < _distance(answers, self.baseline) <= self.rounding:
                     answers = self.predict(_rearranged(self.X, None, dict.fromkeys(columns, order)))
@@ -64,28 +64,38 @@ class Predictor:
 
     def _predict_changes(self, features: list[list[int]], orders: list[np.ndarray]) -> list[tuple]:
         """For each feature, return a pool of answers, and each row's place in it by order."""
-        n, by_row = len(self.X), np.column_stack(orders)
-        changes = [_distinct_changes(_value_codes(self.X, c), by_row) for c in features]
-        rows, donors = (np.concatenate([change[part] for change in changes]) for part in (0, 1))
-        counts = np.array([len(change[0]) for change in changes])
-        feature = np.arange(len(features)).repeat(counts)
+        changes, dtype = list(changes_of(self.X, features, orders)), self.baseline.dtype
+        calls = -(-sum(len(change.rows) for change in changes) // self.call_rows)
+        found = [
+            self._predict_together(features, [change.share(call, calls) for change in changes])
+            for call in range(calls)
+        ]
+        return [
+            (np.concatenate([self.baseline, *shares], dtype=dtype, casting="safe"), change.places)
+            for change, *shares in zip(changes, *found, strict=True)
+        ]
+
+    def _predict_together(self, features: list[list[int]], changes: list[Changes]) -> list:
+        """Return the answers for each feature's changes, from one call."""
+        rows = np.concatenate([*(change.rows for change in changes), self.witnesses])
+        ends = np.cumsum([len(change.rows) for change in changes])
+        sources: dict[int, np.ndarray] = {}
+        for columns, change, end in zip(features, changes, ends, strict=True):
+            for column in columns:
+                sources.setdefault(column, rows.copy())[end - len(change.rows) : end] = (
+                    change.donors
+                )
+        if sum(change.thinned for change in changes) < 2:
+            return np.split(self._call(rows, sources, known=self.witnesses), ends)[:-1]
         # A row's variants take much the same path through a tree, so side by side they are quick.
-        # A feature with a variant for every order has enough of them, and keeps to itself.
-        lanes = np.arange(1, len(counts) + 1) * (counts == by_row.size)
-        queue = (rows + n * lanes.repeat(counts)).argsort(kind="stable")
-        size = max(1, min(np.clip(n, *CALL_ROWS), CALL_CELLS // self.X.shape[1]))
-        answers = np.empty((len(rows), *self.baseline.shape[1:]), self.baseline.dtype)
-        for call in np.array_split(queue, -(-len(queue) // size)) if len(queue) else []:
-            own, whose = np.append(rows[call], self.witnesses), feature[call]
-            sources: dict[int, np.ndarray] = {}
-            for i in np.flatnonzero(np.bincount(whose)):
-                mine = np.flatnonzero(whose == i)
-                for column in features[i]:
-                    sources.setdefault(column, own.copy())[mine] = donors[call[mine]]
-            found = self._call(own, sources, known=self.witnesses)[: len(call)]
-            answers[call] = found.astype(answers.dtype, casting="safe", copy=False)
-        pools = np.split(answers, counts.cumsum()[:-1])
-        return [(np.append(self.baseline, p, 0), c[2]) for p, c in zip(pools, changes, strict=True)]
+        # Thinned features have few each, so they mingle. The others keep to themselves.
+        lanes = [0 if change.thinned else i + 1 for i, change in enumerate(changes)]
+        key = rows[: ends[-1]] + len(self.X) * np.repeat(lanes, np.diff(ends, prepend=0))
+        queue = np.append(key.argsort(kind="stable"), range(ends[-1], len(rows)))
+        sources = {column: donors[queue] for column, donors in sources.items()}
+        answers = self._call(rows[queue], sources, known=self.witnesses)
+        answers[queue] = answers.copy()
+        return np.split(answers, ends)[:-1]
 
     def _call(self, rows: np.ndarray, sources: dict[int, np.ndarray], known: np.ndarray) -> Any:
         """Predict rearranged rows, of which the last are the rows `known`, unchanged."""
@@ -101,6 +111,8 @@ def _distance(a: np.ndarray, b: np.ndarray) -> float:
 
 def _rearranged(X: Table, rows: np.ndarray | None, sources: dict[int, np.ndarray]) -> Table:
     """A new table of `rows`, or of all, where each column in `sources` comes from other rows."""
+    if rows is not None and len(rows) > 2 * len(X):
+        X = X.copy()  # pandas keeps a copy's columns together, and takes from it twice as fast
     table = X if rows is None else X.take(rows, axis=0)
     if len(table) == len(X):  # pandas may share X's memory then, which a model could alter
         table = table.copy()
@@ -112,41 +124,3 @@ def _rearranged(X: Table, rows: np.ndarray | None, sources: dict[int, np.ndarray
         else:
             table[:, column] = X[donors, column]
     return table
-
-
-def _distinct_changes(codes: np.ndarray, donors: np.ndarray) -> tuple[np.ndarray, ...]:
-    """Return the rows and donors of the distinct (row, other value) pairs, and a map to them.
-
-    `donors` is rows × orders, and the map is orders × rows. It holds n + the pair's number, or
-    the row's own if it is unchanged.
-    """
-    n, count = donors.shape
-    rows, counts = np.arange(n).repeat(count), np.bincount(codes)
-    if count * (counts @ counts) < SELDOM * n**2:
-        return rows, donors.ravel(), np.arange(n, n + donors.size).reshape(n, count).T
-    changed = np.flatnonzero(codes[donors] != codes[:, None])
-    pair, keys = pd.factorize(rows[changed] * len(counts) + codes[donors.ravel()[changed]])
-    holder = np.empty_like(counts)
-    holder[codes] = np.arange(n)
-    rows[changed] = n + pair
-    return keys // len(counts), holder[keys % len(counts)], rows.reshape(n, count).T
-
-
-def _value_codes(X: Table, columns: list[int]) -> np.ndarray:
-    """Number the rows, so that two share a number only if their values are the very same."""
-    codes = np.zeros(len(X), dtype=int)
-    for column in columns:
-        values = X.iloc[:, column] if isinstance(X, pd.DataFrame) else X[:, column]
-        if values.dtype == object:  # 1, 1.0 and True are equal, and a list has no hash
-            values = np.array([v if type(v) is str else id(v) for v in values], dtype=object)
-        own = pd.factorize(values, use_na_sentinel=False)[0]
-        if values.dtype.kind == "f":  # 0.0 and -0.0 are equal too
-            own = 2 * own + np.signbit(np.asarray(values, dtype=float))
-        codes = pd.factorize(codes * (own.max() + 1) + own)[0] if codes.any() else own
-    return codes
-
-
-def count_changed(X: Table, columns: list[int], order: np.ndarray) -> int:
-    """How many rows receive another value than their own."""
-    codes = _value_codes(X, columns)
-    return int((codes[order] != codes).sum())
