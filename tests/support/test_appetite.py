@@ -79,6 +79,12 @@ def test_any_other_model_gets_about_as_many_rows_as_x_has(model, rows, expected)
     assert call_rows(model, np.zeros((rows, 2))) == expected
 
 
+@pytest.mark.parametrize("columns, expected", [(1, 131_072), (32, 65_536), (1000, 8_388)])
+def test_even_a_linear_models_calls_have_limits(columns, expected):
+    table = np.random.default_rng(2).random((400, columns))
+    assert call_rows(Ridge().fit(table, y), table) == expected
+
+
 def test_a_model_that_holds_itself_is_still_measured():
     model = Ridge().fit(X, y)
     expected = permutation_importance(model, X, y, random_state=0).importances
