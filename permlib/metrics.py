@@ -48,13 +48,13 @@ def auc(y: np.ndarray, predicted: np.ndarray, weight: np.ndarray) -> Score:
     """A row contributes its placement: the share of the other class that it ranks correctly."""
     rank, levels = _ranks(predicted)
     cell = rank + levels * (y == 1)  # a row's place in a table of class × rank
-    negatives, positives = np.bincount(cell, weight, 2 * levels).reshape(2, -1)
-    n_positive, n_negative = positives.sum(), negatives.sum()
-    beats = (negatives.cumsum() - negatives / 2) / n_negative  # a tie counts half
-    beaten_by = 1 - (positives.cumsum() - positives / 2) / n_positive
-    value = float((positives * beats).sum() / n_positive)
-    placement = np.concatenate([(beaten_by - value) / n_negative, (beats - value) / n_positive])
-    return Score(value, placement[cell] * weight * len(y))
+    table = np.bincount(cell, weight, 2 * levels).reshape(2, -1)
+    running = table.cumsum(axis=1)
+    n_negative, n_positive = running[:, -1]
+    negatives_below, positives_below = running - table * 0.5  # a tie counts half
+    value = float((table[1] * negatives_below).sum() / (pairs := n_negative * n_positive))
+    pulls = [(1 - value) * n_positive - positives_below, negatives_below - value * n_negative]
+    return Score(value, np.concatenate(pulls)[cell] * weight * (len(y) / pairs))
 
 
 def average_precision(y: np.ndarray, predicted: np.ndarray, weight: np.ndarray) -> Score:

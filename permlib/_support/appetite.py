@@ -9,15 +9,14 @@ from permlib._support.models import METHODS
 
 CALL_ROWS = 15_000, 2**16  # any model gets as many rows as X has, within these limits
 NARROW_ROWS = 2**17  # a narrow model gets up to this many
-MODEL_CELLS = 2**21  # while rows × its width stays within this
-CALL_CELLS = 2**23  # and no table is larger than this
+CALL_CELLS = 2**23  # while rows × its width stays within this. No table is larger, either
 
 
 def call_rows(model: Any, X: Table) -> int:
     """The most rows for one call. Every call has a fixed cost, so larger ones are quicker."""
     rows: float = min(max(len(X), CALL_ROWS[0]), CALL_ROWS[1])
     with suppress(RecursionError):  # a model that holds itself
-        rows = max(rows, min(NARROW_ROWS, MODEL_CELLS // _width(model)))
+        rows = max(rows, min(NARROW_ROWS, CALL_CELLS // _width(model)))
     return max(1, int(min(rows, CALL_CELLS // X.shape[1])))
 
 

@@ -1,7 +1,7 @@
 """Which rows a feature's shuffles change, with each (row, new value) pair listed once."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,15 +12,16 @@ SELDOM = 0.05  # if a row is less likely than this to get a value again, looking
 
 
 class Changes(NamedTuple):
-    """Each of `rows`, which are sorted, takes its value from the matching one of `donors`.
+    """Each of `rows` takes its values in `columns` from the matching one of `donors`.
 
     Put the answers for X in front of the answers for these rows. Indexed by `places[j]`, that
     gives the answers for the j-th shuffle.
     """
 
+    columns: list[int]
     rows: np.ndarray
     donors: np.ndarray
-    places: Any
+    places: np.ndarray
     thinned: bool  # whether unchanged rows and repeated pairs are left out
 
     def share(self, number: int, count: int) -> "Changes":
@@ -29,22 +30,37 @@ class Changes(NamedTuple):
         return self._replace(rows=self.rows[span], donors=self.donors[span])
 
 
-def changes_of(X: Table, features: list[list[int]], orders: list[np.ndarray]) -> Iterator[Changes]:
-    """Yield the changes that the orders make to each feature's columns."""
-    n, count = len(X), len(orders)
-    rows, donors = np.arange(n).repeat(count), np.column_stack(orders).ravel()
+def changes_of(
+    X: Table, features: list[list[int]], orders: list[np.ndarray], queue: np.ndarray
+) -> Iterator[Changes]:
+    """Yield the changes that the orders make to each feature, row by row as in `queue`."""
+    n, count, turn = len(X), len(orders), np.empty_like(queue)
+    turn[queue] = np.arange(n)
+    rows, donors = queue.repeat(count), np.column_stack(orders).take(queue, axis=0).ravel()
+    slots = count * turn + np.arange(count)[:, None]  # each shuffled row's place in those two
     for columns in features:
         codes = _value_codes(X, columns)
         sizes = np.bincount(codes)
         if count * (sizes @ sizes) < SELDOM * n**2:
-            yield Changes(rows, donors, [slice(n + j, None, count) for j in range(count)], False)
+            yield Changes(columns, rows, donors, n + slots, False)
             continue
         given = codes[donors]
         changed = np.flatnonzero(given != codes[rows])
         pair, keys = pd.factorize(rows[changed] * len(sizes) + given[changed])
         holder, places = np.empty_like(sizes), rows.copy()
         holder[codes], places[changed] = np.arange(n), n + pair
-        yield Changes(keys // len(sizes), holder[keys % len(sizes)], places.reshape(n, -1).T, True)
+        yield Changes(columns, keys // len(sizes), holder[keys % len(sizes)], places[slots], True)
+
+
+def packs(changes: Iterable[Changes], most: int) -> Iterator[list[Changes]]:
+    """Put features together while they have no more than `most` changed rows between them."""
+    pack: list[Changes] = []
+    for change in changes:
+        if pack and sum(len(each.rows) for each in [*pack, change]) > most:
+            yield pack
+            pack = []
+        pack.append(change)
+    yield pack
 
 
 def _value_codes(X: Table, columns: list[int]) -> np.ndarray:

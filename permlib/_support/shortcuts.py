@@ -13,10 +13,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from permlib._support.changes import Changes, changes_of
+from permlib._support.changes import Changes, changes_of, packs
 from permlib._support.inputs import Table
 
 WITNESSES = 16  # unchanged rows at the end of every call, whose answers are known
+NEAR_ROWS = 2**10  # rows are reordered within runs this long, which fit the processor's cache
+PACK_ROWS = 2**15  # features share a call up to this size. More costs memory, and saves little
 
 
 class Predictor:
@@ -28,6 +30,8 @@ class Predictor:
     def __init__(self, predict: Callable[[Table], Any], X: Table, call_rows: int = 0) -> None:
         self.predict, self.X, self.baseline = predict, X, predict(X.copy())
         self.call_rows, self.shortcut, self.rounding = call_rows, False, 0.0
+        if call_rows > 2 * len(X):
+            self.X = X.copy()  # pandas keeps a copy's columns together, and takes from it faster
         if call_rows:
             with suppress(Exception):  # whatever the model objects to, the plain path avoids
                 self._again, self.shortcut = self._predict_in_other_company(), True
@@ -44,6 +48,8 @@ class Predictor:
         # The rows with the high answers go in one call and the rest in another, some of them twice.
         order = (key if key.dtype.kind == "f" else pd.factorize(key)[0]).argsort()[::-1]
         self.witnesses = order[np.linspace(0, n - 1, min(n, WITNESSES), dtype=int)]
+        # Rows with like answers take like paths through a tree, so in a queue they are quick.
+        self.queue = order[(order // NEAR_ROWS).argsort(kind="stable")]
         rows, again = order.repeat(1 + (np.arange(n) % 16 == 0)), self.baseline.copy()
         for half in np.array_split(rows, 2):
             again[half] = self._call(half, {}, known=half)
@@ -51,37 +57,40 @@ class Predictor:
 
     def shuffled(self, features: list[list[int]], orders: list[np.ndarray]) -> Iterator[Any]:
         """Yield the answers for each feature's columns shuffled by each order, in that order."""
-        quick = None
-        with suppress(Exception):
-            quick = self._predict_changes(features, orders) if self.shortcut else None
-        for i, columns in enumerate(features):
+        quick = self._predict_changes(features, orders)
+        for columns in features:
+            pool = None
+            with suppress(Exception):  # after one failure, `quick` gives no more
+                pool, places = next(quick)
             for j, order in enumerate(orders):
-                answers = None if quick is None else quick[i][0][quick[i][1][j]].copy()
+                answers = None if pool is None else pool.take(places[j], axis=0)
                 # A change as small as rounding may be real or not. The plain path can tell.
                 if answers is None or 0 < _distance(answers, self.baseline) <= self.rounding:
                     answers = self.predict(_rearranged(self.X, None, dict.fromkeys(columns, order)))
                 yield answers
 
-    def _predict_changes(self, features: list[list[int]], orders: list[np.ndarray]) -> list[tuple]:
-        """For each feature, return a pool of answers, and each row's place in it by order."""
-        changes, dtype = list(changes_of(self.X, features, orders)), self.baseline.dtype
-        calls = -(-sum(len(change.rows) for change in changes) // self.call_rows)
-        found = [
-            self._predict_together(features, [change.share(call, calls) for change in changes])
-            for call in range(calls)
-        ]
-        return [
-            (np.concatenate([self.baseline, *shares], dtype=dtype, casting="safe"), change.places)
-            for change, *shares in zip(changes, *found, strict=True)
-        ]
+    def _predict_changes(self, features: list[list[int]], orders: list[np.ndarray]) -> Iterator:
+        """For each feature, yield a pool of answers, and each row's place in it by order."""
+        if not self.shortcut:
+            return
+        for pack in packs(changes_of(self.X, features, orders, self.queue), PACK_ROWS):
+            calls = -(-sum(len(change.rows) for change in pack) // self.call_rows)
+            found = [
+                self._predict_together([change.share(call, calls) for change in pack])
+                for call in range(calls)
+            ]
+            for change in pack:
+                shares = [self.baseline, *(answers.pop(0) for answers in found)]
+                pool = np.concatenate(shares, dtype=self.baseline.dtype, casting="safe")
+                yield np.ascontiguousarray(pool), change.places
 
-    def _predict_together(self, features: list[list[int]], changes: list[Changes]) -> list:
+    def _predict_together(self, changes: list[Changes]) -> list:
         """Return the answers for each feature's changes, from one call."""
         rows = np.concatenate([*(change.rows for change in changes), self.witnesses])
         ends = np.cumsum([len(change.rows) for change in changes])
         sources: dict[int, np.ndarray] = {}
-        for columns, change, end in zip(features, changes, ends, strict=True):
-            for column in columns:
+        for change, end in zip(changes, ends, strict=True):
+            for column in change.columns:
                 sources.setdefault(column, rows.copy())[end - len(change.rows) : end] = (
                     change.donors
                 )
@@ -111,8 +120,6 @@ def _distance(a: np.ndarray, b: np.ndarray) -> float:
 
 def _rearranged(X: Table, rows: np.ndarray | None, sources: dict[int, np.ndarray]) -> Table:
     """A new table of `rows`, or of all, where each column in `sources` comes from other rows."""
-    if rows is not None and len(rows) > 2 * len(X):
-        X = X.copy()  # pandas keeps a copy's columns together, and takes from it twice as fast
     table = X if rows is None else X.take(rows, axis=0)
     if len(table) == len(X):  # pandas may share X's memory then, which a model could alter
         table = table.copy()

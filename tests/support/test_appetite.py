@@ -64,13 +64,13 @@ def test_a_narrow_model_gets_a_features_shuffles_in_one_call(model, monkeypatch)
     ids=lambda model: " ".join(repr(model).split())[:60],
 )
 def test_a_wide_part_or_one_that_is_not_scikit_learns_keeps_the_calls_small(model):
-    assert call_rows(clone(model).fit(X, y), X) == 15_000
+    assert call_rows(clone(model).fit(X, y), X) < 30_000  # a narrow model gets 131,072
 
 
 @pytest.mark.filterwarnings("ignore:The number of unique classes")
 @pytest.mark.parametrize("model", [DecisionTreeClassifier(), GaussianNB()], ids=str)
 def test_many_classes_keep_the_calls_small(model):
-    assert call_rows(clone(model).fit(X, np.arange(400)), X) == 15_000
+    assert call_rows(clone(model).fit(X, np.arange(400)), X) * 400 <= 2**23
 
 
 @pytest.mark.parametrize("model", [np.sum, SimpleNamespace(predict_proba=np.sum)])
@@ -79,7 +79,7 @@ def test_any_other_model_gets_about_as_many_rows_as_x_has(model, rows, expected)
     assert call_rows(model, np.zeros((rows, 2))) == expected
 
 
-@pytest.mark.parametrize("columns, expected", [(1, 131_072), (32, 65_536), (1000, 8_388)])
+@pytest.mark.parametrize("columns, expected", [(1, 131_072), (128, 65_536), (1000, 8_388)])
 def test_even_a_linear_models_calls_have_limits(columns, expected):
     table = np.random.default_rng(2).random((400, columns))
     assert call_rows(Ridge().fit(table, y), table) == expected
@@ -99,6 +99,6 @@ def test_a_network_of_middling_width_stays_within_its_budget():
     tracemalloc.start()
     try:
         permutation_importance(model, rows, rows[:, 0], random_state=0)
-        assert tracemalloc.get_traced_memory()[1] < 60e6  # all ten shuffles at once need 240 MB
+        assert tracemalloc.get_traced_memory()[1] < 100e6  # all ten shuffles at once need 240 MB
     finally:
         tracemalloc.stop()

@@ -113,6 +113,35 @@ def test_each_distinct_changed_row_is_predicted_once(spy, dtype):
     assert len(model.seen) == 5 and 1000 <= len(changed) < 1020
 
 
+@pytest.mark.parametrize("rows, per_call", [(1500, [2, 2]), (4000, [1, 1, 1, 1])])
+def test_features_share_a_call_only_while_it_stays_small(rows, per_call, monkeypatch):
+    def watched(self, table):
+        sizes.append(len(table))
+        return predict(self, table)
+
+    predict, sizes = LinearRegression.predict, []
+    X = np.random.default_rng(0).normal(size=(rows, 4))
+    model = LinearRegression().fit(X, X.sum(axis=1))
+    monkeypatch.setattr(LinearRegression, "predict", watched)
+    permutation_importance(model, X, X.sum(axis=1), n_repeats=10, random_state=0)
+    assert [round(size / (10 * rows)) for size in sizes if size > rows] == per_call
+
+
+def test_a_model_that_fails_the_test_halfway_through_still_gets_the_plain_numbers(spy):
+    def predict(table):  # it looks at the other rows only if a twin column is shuffled
+        shuffled = (table[:, 4] != table[:, 5]).any()
+        return table.sum(axis=1) + shuffled * table[:, 0].max()
+
+    X = np.random.default_rng(0).normal(size=(4000, 5))[:, [0, 1, 2, 3, 4, 4]]
+    model = spy(predict)
+    quick, plain = (
+        permutation_importance(model, X, X.sum(axis=1), batched=batched, random_state=0)
+        for batched in (True, False)
+    )
+    assert max(map(len, model.seen)) > len(X)
+    np.testing.assert_allclose(quick.importances, plain.importances, rtol=0, atol=1e-12)
+
+
 def test_a_hungry_model_needs_about_scikit_learns_memory():
     def peak(measure):
         tracemalloc.start()
