@@ -37,7 +37,7 @@ def _share(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
 
 
 def _ranks(values: np.ndarray) -> tuple[np.ndarray, int]:
-    """Each value's rank from 0, which ties share, and how many ranks there are."""
+    """Each value's rank from 0, which ties share, and how many there are: a quicker `np.unique`."""
     order = values.argsort()
     rising, rank = values[order], np.zeros_like(order)
     rank[order[1:]] = (rising[1:] != rising[:-1]).cumsum()

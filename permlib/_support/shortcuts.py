@@ -30,7 +30,7 @@ class Predictor:
     def __init__(self, predict: Callable[[Table], Any], X: Table, call_rows: int = 0) -> None:
         self.predict, self.X, self.baseline = predict, X, predict(X.copy())
         self.call_rows, self.shortcut, self.rounding = call_rows, False, 0.0
-        if call_rows > 2 * len(X):
+        if call_rows > 2 * len(X):  # then one more copy of X is small beside a full call
             self.X = X.copy()  # pandas keeps a copy's columns together, and takes from it faster
         if call_rows:
             with suppress(Exception):  # whatever the model objects to, the plain path avoids
@@ -90,10 +90,9 @@ class Predictor:
         ends = np.cumsum([len(change.rows) for change in changes])
         sources: dict[int, np.ndarray] = {}
         for change, end in zip(changes, ends, strict=True):
+            span = slice(end - len(change.rows), end)
             for column in change.columns:
-                sources.setdefault(column, rows.copy())[end - len(change.rows) : end] = (
-                    change.donors
-                )
+                sources.setdefault(column, rows.copy())[span] = change.donors
         if sum(change.thinned for change in changes) < 2:
             return np.split(self._call(rows, sources, known=self.witnesses), ends)[:-1]
         # A row's variants take much the same path through a tree, so side by side they are quick.
