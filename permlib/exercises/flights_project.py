@@ -16,6 +16,7 @@ from sklearn.metrics import average_precision_score, brier_score_loss, log_loss,
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
+from permlib._engine.cautions import FEW_GROUPS
 from permlib._text.language import _, paragraph
 from permlib.exercises.flights_leaks import columns_known_at
 from permlib.exercises.marking import NotTried, Wrong, choices, one_for_each, require
@@ -52,7 +53,8 @@ METRICS = {
     "neg_brier_score": brier_score_loss,
     "neg_log_loss": log_loss,
 }
-FEWEST_TEST_DAYS = 28
+SHORTEST_BLOCK = 3  # days: the least that the lesson suggests
+FEWEST_TEST_DAYS = FEW_GROUPS * SHORTEST_BLOCK
 FEWEST_BLOCKS = 12
 RESAMPLES = 200
 
@@ -60,7 +62,7 @@ RESAMPLES = 200
 def columns(answer: Any) -> None:
     client, function = _parts(answer, 2)
     _require_filled(my_client=client)
-    columns_known_at(_client(client).moment, function, load_flights())
+    _usable_columns(_client(client), function, load_flights())
 
 
 def split(answer: Any) -> None:
@@ -217,6 +219,21 @@ def _client(name: Any) -> Client:
     return CLIENTS[spelled]
 
 
+def _usable_columns(client: Client, function: Any, flights: pd.DataFrame) -> pd.DataFrame:
+    """The learner's columns, if none is a leak, and none is the date under any name or as text."""
+    X = columns_known_at(client.moment, function, flights)
+    told = _(
+        "Your column `{column}` is no number, and has new values every day. So a model can't use "
+        "it on a day that it was not trained on. Leave it out, or replace it with something that "
+        'comes round again, such as `table["date"].dt.day_of_week`.'
+    )
+    for column in X:
+        if not pd.api.types.is_numeric_dtype(X[column]):
+            days = flights["date"].groupby(pd.factorize(X[column])[0]).nunique()
+            require(days.max() > 1, told.format(column=column))
+    return X
+
+
 def _rows_of_split(train: Any, test: Any, flights: pd.DataFrame) -> list[pd.DataFrame]:
     """The same rows of the original table, whatever the learner has done to their own copy."""
     for part in (train, test):
@@ -229,8 +246,14 @@ def _rows_of_split(train: Any, test: Any, flights: pd.DataFrame) -> list[pd.Data
             _("Keep the rows as they are in `flights`, with their labels: don't reset the index."),
         )
     require_time_order(train["date"], test["date"])
-    told = _("Test on {days} days or more. A few days say little about all the others.")
-    require(test["date"].nunique() >= FEWEST_TEST_DAYS, told.format(days=FEWEST_TEST_DAYS))
+    told = _(
+        "Test on {days} days or more. Your intervals will need {blocks} blocks, "
+        "each of {length} days or more."
+    )
+    require(
+        test["date"].nunique() >= FEWEST_TEST_DAYS,
+        told.format(days=FEWEST_TEST_DAYS, blocks=FEW_GROUPS, length=SHORTEST_BLOCK),
+    )
     require(
         flights["date"].isin(test["date"]).sum() == len(test),
         _("Test on every flight of your test days. Your client can't leave out the hard ones."),
@@ -244,7 +267,7 @@ def _study(answer: Any) -> Study:
     unfinished = _("Finish the earlier steps first, and run their cells again.")
     require(all(part is not ... for part in answer), unfinished)
     flights, client = load_flights(), _client(name)
-    X = columns_known_at(client.moment, function, flights)
+    X = _usable_columns(client, function, flights)
     train, test = _rows_of_split(train, test, flights)
 
     told = _("Your client wants a risk for each flight. Choose a metric for risks: {metrics}.")
