@@ -107,6 +107,12 @@ def _advice(error: Exception, raised: str, given: tuple[Any, ...]) -> list[str]:
             "so on. Pick rows by position with `.iloc`, or take the values with `.to_numpy()`."
         )
         return [told]
+    if _is_position_out_of_range(error):
+        told = _(
+            "`.iloc` takes positions, from 0 to the length minus 1, and got one beyond the end. "
+            "If that is a row label, such as one from `.index` or `.idxmax()`, use `.loc`."
+        )
+        return [told]
     for table in given:
         if isinstance(table, pd.DataFrame):
             told = _("The example's columns are {columns}. Check your spelling and your quotes.")
@@ -127,3 +133,12 @@ def _is_missing_row_label(error: Exception) -> bool:
     if isinstance(missing, Integral):
         return True
     return "are in the [index]" in str(missing) or bool(re.match(r"\[(np\.int|\d)", str(missing)))
+
+
+def _is_position_out_of_range(error: Exception) -> bool:
+    """Whether `.iloc` was asked for a position that the table does not have."""
+    modules = [
+        frame.f_globals.get("__name__") for frame, _line in traceback.walk_tb(error.__traceback__)
+    ]
+    beyond_the_end = isinstance(error, IndexError) and re.search("bounds|enlarge", str(error))
+    return bool(beyond_the_end) and "pandas.core.indexing" in modules

@@ -37,6 +37,11 @@ def from_the_last_resample(statistic, X, y, n_resamples):
     return middle_95(values)
 
 
+def by_labels(statistic, X, y, n_resamples, by):
+    draws = np.random.default_rng(0).choice(X.index, size=(n_resamples, len(X)))
+    return middle_95([statistic(getattr(X, by)[rows], getattr(y, by)[rows]) for rows in draws])
+
+
 def drawn_separately(statistic, X, y, n_resamples):
     return middle_95(
         [statistic(X.sample(frac=1, replace=True, random_state=i), y) for i in range(n_resamples)]
@@ -81,6 +86,8 @@ ANSWERS = {
         "correct": bootstrap,
         "correct # with pandas": by_sampling,
         "correct # by sorting": partial(bootstrap, ends=lambda v: (sorted(v)[4], sorted(v)[-5])),
+        "correct # by row labels": partial(by_labels, by="loc"),
+        "If that is a row label": partial(by_labels, by="iloc"),
         "with replacement": partial(bootstrap, draw=lambda rng, n: rng.permutation(n)),
         "as many rows": partial(bootstrap, draw=lambda rng, n: rng.integers(n, size=n // 2)),
         "never drawn": partial(bootstrap, draw=lambda rng, n: rng.integers(n - 1, size=n)),
