@@ -27,7 +27,7 @@ from sklearn.svm import SVR
 from threadpoolctl import threadpool_limits
 
 import permlib
-from permlib._engine import evaluators
+from permlib._engine import batch_size, evaluators
 
 OPTIONS: dict[str, Any] = {"n_repeats": 10, "random_state": 42}
 CAUSES = {"monthly_spend", "days_since_login", "days_since_signup"}
@@ -129,11 +129,21 @@ def screen() -> None:
 
 def peak(function: Callable, *args: Any, **options: Any) -> float:
     """The most extra memory that a call holds, in MB."""
+    peaks = []
+
+    # permlib sizes its calls by the peak of a trial, and must not take an earlier peak for that.
+    def trial_alone(*trial: Any) -> int:
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.reset_peak()
+        return peak_bytes(*trial)
+
+    peak_bytes = batch_size._peak_bytes
     tracemalloc.start()
-    function(*args, random_state=42, **options)
-    most = tracemalloc.get_traced_memory()[1]
+    with patch.object(batch_size, "_peak_bytes", trial_alone):
+        function(*args, random_state=42, **options)
+    peaks.append(tracemalloc.get_traced_memory()[1])
     tracemalloc.stop()
-    return most / 1e6
+    return max(peaks) / 1e6
 
 
 def memory() -> None:
