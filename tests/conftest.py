@@ -17,6 +17,12 @@ def english_afterwards():
     set_language("en")
 
 
+@pytest.fixture(autouse=True)
+def same_draws_in_every_run():
+    """Without a `random_state`, permlib and scikit-learn draw from numpy's global generator."""
+    np.random.seed(0)
+
+
 def _problem(model, label):
     """`strong` and `weak` drive the label, and `null` doesn't. X and y are the test rows."""
     rng = np.random.default_rng(0)
