@@ -90,6 +90,8 @@ def test_search_leads_to_the_words(page, visit, language, query, shown):
         ("en", "twins", "docs/glossary", "notebooks/05"),
         ("en", "install", "docs/running", "docs/teaching"),
         ("en", "randomized", "", "notebooks/extras/causes_and_leaks"),
+        ("en", "mystery", "mystery.html", "notebooks/extras/mystery"),
+        ("zh", "谜案", "mystery.html", "notebooks/extras/mystery"),
         ("zh", "什么是置信区间？", "docs/glossary", "notebooks/04"),
         ("zh", "特征重要性", "docs/glossary", "notebooks/02"),
         ("zh", "数据泄露", "docs/glossary", "notebooks/extras/causes_and_leaks"),

@@ -29,6 +29,7 @@ def build_edition(language: str, folder: Path, wheel: Path) -> None:
         "book": {page.name: page_facts(page, text, language) for page, text in texts.items()},
         "wheel": Path(os.path.relpath(wheel, folder)).as_posix(),
         "playground": playground.build(language, folder / "_static"),
+        "mystery": mystery.search_entry(language),
     }
     with tempfile.TemporaryDirectory() as temporary:
         sources = Path(temporary, "sources")

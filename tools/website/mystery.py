@@ -50,6 +50,22 @@ class Playable:
         return f"case-{self.number}-level-{self.level}"
 
 
+def words(language: str) -> dict[str, Any]:
+    return tomllib.loads((SOURCES / f"words.{language}.toml").read_text("utf-8"))
+
+
+def search_entry(language: str) -> dict[str, str]:
+    """What the site's search knows of the page: its opening, and nothing of a case."""
+    own = words(language)
+    return {
+        "address": "mystery.html",
+        "anchor": "",
+        "page": site_words(language)["play"],
+        "heading": own["title"],
+        "text": f"{own['lead']} {own['start']}",
+    }
+
+
 def build(language: str, folder: Path) -> None:
     """Write `mystery.html` and the files that it loads into an edition's folder."""
     static = folder / "_static" / "mystery"
@@ -66,7 +82,7 @@ def build(language: str, folder: Path) -> None:
     templates = templates_in(SOURCES)
     templates.filters |= {"markdown": inline_html, "with_links": with_links, "value": as_text}
     templates.globals |= {
-        "words": tomllib.loads((SOURCES / f"words.{language}.toml").read_text("utf-8")),
+        "words": words(language),
         "roles": ROLES,
         "layout": mystery_graph,
         "lesson_address": lesson_address,

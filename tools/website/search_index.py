@@ -63,6 +63,7 @@ def write_index(app: Sphinx, error: Exception | None) -> None:
     glossary = next(each for each in sections if each["address"] == f"{GLOSSARY}.html")
     sections.remove(glossary)
     sections += [glossary | term for term in terms(app.env.get_doctree(GLOSSARY))]
+    sections.append(app.config.html_context["mystery"])
     # A script and not JSON, since a page from file:// may not fetch a file.
     index = {"sections": sections} | app.config.html_context["words"]["search"]
     script = f"window.SEARCH = {json.dumps(index, ensure_ascii=False)};\n"

@@ -55,7 +55,7 @@ function relevance(section, patterns, phrase) {
     total += 3 * Math.sign(inHeading) + Math.log1p(inText);
   }
   const hasPhrase = `${section.heading} ${section.text}`.toLowerCase().includes(phrase);
-  const isForLearners = /^(notebooks|docs\/running)/.test(section.address);
+  const isForLearners = /^(notebooks|mystery|docs\/running)/.test(section.address);
   return total * (hasPhrase ? 2 : 1) * (isForLearners ? 3 : 1);
 }
 
